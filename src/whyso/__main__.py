@@ -1,0 +1,5 @@
+"""`python -m whyso`."""
+
+from whyso.cli import main
+
+main()

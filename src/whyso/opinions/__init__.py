@@ -1,0 +1,1 @@
+"""Mentions to counted opinions (RATION, section 4.1)."""

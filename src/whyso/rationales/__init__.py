@@ -1,0 +1,1 @@
+"""Candidate sets to quotes (RATION, section 4.2)."""

@@ -1,0 +1,1 @@
+"""Builds the shipped model. Needs the `train` extra."""
