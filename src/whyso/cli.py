@@ -37,9 +37,13 @@ def whyso(
 
 @app.command()
 def summarize(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV or JSON Lines, gzipped or not.", readable=False)],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="CSV or JSON Lines, gzipped or not.", readable=False)
+    ],
     text: Annotated[list[str] | None, _column("the review's text; may be repeated")] = None,
-    title_column: Annotated[str | None, typer.Option("--title", metavar="COL", help="The column with its title.")] = None,
+    title_column: Annotated[
+        str | None, typer.Option("--title", metavar="COL", help="The column with its title.")
+    ] = None,
     entity: Annotated[str | None, _column("what is reviewed; 'none' for one summary of everything")] = None,
     id: Annotated[str | None, _column("the review's id")] = None,
     rating: Annotated[str | None, _column("its rating")] = None,
@@ -49,10 +53,14 @@ def summarize(
     min_support: Annotated[int, typer.Option(help="The fewest reviews that make an opinion.")] = Settings.min_support,
     max_words: Annotated[int | None, typer.Option(help="The most words in an entity's statements and quotes.")] = None,
     seed: Annotated[int, typer.Option(help="For the sampler that chooses the quotes.")] = Settings.seed,
-    form: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="By default text, or as -o ends.")] = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", case_sensitive=False, help="By default text, or as -o ends.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")] = None,
     evidence: Annotated[bool, typer.Option(help="Keep the sources and every counted span in JSON Lines.")] = True,
-    model: Annotated[Path | None, typer.Option(metavar="DIR", help="A model folder to use instead of the shipped one.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model folder to use instead of the shipped one.")
+    ] = None,
 ) -> None:
     """Print each entity's opinions, with how many reviews hold them and quotes that say why."""
     from whyso.reading.files import read_reviews

@@ -26,5 +26,7 @@ class Settings:
 
     def __str__(self) -> str:
         """The settings that differ from their defaults, and always `k` and `seed`."""
-        shown = (name for name, value in vars(self).items() if name in ("k", "seed") or value != getattr(Settings, name))
+        shown = (
+            name for name, value in vars(self).items() if name in ("k", "seed") or value != getattr(Settings, name)
+        )
         return "|".join(f"{name.replace('_', '-')}:{getattr(self, name)}" for name in shown)

@@ -11,7 +11,7 @@ import numpy as np
 from whyso.analysis.analyzer import Analysis, analyze
 from whyso.analysis.model import SHIPPED, Model
 from whyso.errors import InputError
-from whyso.opinions.clusters import candidate_sets, cluster_opinions
+from whyso.opinions.clusters import candidate_sets, cluster_opinions, opposing
 from whyso.opinions.ranking import most_supported, ranked, within_length
 from whyso.opinions.statements import spelled, topic
 from whyso.rationales.quotes import choose_quotes
@@ -37,7 +37,9 @@ class Summarizer:
         """The summary of one entity's reviews: strings, dicts, a data frame or `Review`s."""
         entity, *others = group_by_entity(as_reviews(reviews)) or [Entity(None, (), {})]
         if others:
-            raise InputError(f"these reviews are of {len(others) + 1} entities: use summarize_each for a summary of each")
+            raise InputError(
+                f"these reviews are of {len(others) + 1} entities: use summarize_each for a summary of each"
+            )
         return self._summary(entity)
 
     def summarize_each(self, reviews: Reviews, progress: Progress | None = None) -> Iterator[Summary]:
@@ -59,18 +61,23 @@ class Summarizer:
         opinions = within_length(find_opinions(analysis, self.settings), self.settings.max_words)
         return self._result(entity, "ok", ranked(opinions))
 
-    def _result(self, entity: Entity, status: Status, opinions: Sequence[Opinion] = (), error: str | None = None) -> Summary:
+    def _result(
+        self, entity: Entity, status: Status, opinions: Sequence[Opinion] = (), error: str | None = None
+    ) -> Summary:
         return Summary(entity.name, status, tuple(opinions), entity.reviews, entity.skipped, self.signature, error)
 
 
 def find_opinions(analysis: Analysis, settings: Settings) -> Iterator[Opinion]:
     """RATION on one entity: its opinions with their counts and quotes, the most deserving first."""
-    clusters = most_supported(cluster_opinions(analysis), settings)
+    every = cluster_opinions(analysis)
+    clusters = most_supported(every, settings)
     if not clusters:
         return
     affinities = np.stack([cluster.affinity for cluster in clusters], axis=1)
     vocabulary = {word for statement in analysis.statements for word in statement.split()}
-    for cluster, candidates in zip(clusters, candidate_sets(clusters), strict=True):
+    for cluster, candidates, against in zip(
+        clusters, candidate_sets(clusters), opposing(analysis, clusters, every), strict=True
+    ):
         statement, mentions = cluster.prototype.statement, [analysis.mentions[n] for n in cluster.supporting]
         yield Opinion(
             statement=spelled(statement, analysis.subject, (mention.sentence for mention in mentions[:50])),
@@ -78,7 +85,7 @@ def find_opinions(analysis: Analysis, settings: Settings) -> Iterator[Opinion]:
             kind=cluster.prototype.kind,
             rationales=tuple(m.span() for m in choose_quotes(analysis, cluster, candidates, affinities, settings)),
             evidence=tuple(mention.span() for mention in mentions),
-            opposing=tuple(analysis.mentions[n].span() for n in cluster.opposing),
+            opposing=tuple(analysis.mentions[n].span() for n in against),
         )
 
 

@@ -92,7 +92,9 @@ class Summary:
     def to_dict(self, evidence: bool = True) -> dict[str, Any]:
         """The JSON Lines record. Without `evidence` it leaves out `sources`, `evidence` and `opposing`."""
         lists = ("rationales", "evidence", "opposing") if evidence else ("rationales",)
-        sources = [{"review_id": r.id, "rating": r.rating, "date": r.date, "fields": dict(r.fields)} for r in self.sources]
+        sources = [
+            {"review_id": r.id, "rating": r.rating, "date": r.date, "fields": dict(r.fields)} for r in self.sources
+        ]
         return {
             "schema": SCHEMA,
             "entity": self.entity,

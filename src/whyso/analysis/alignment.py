@@ -14,17 +14,16 @@ class Aligner:
             self._sides = stored["claim"], stored["counter"]
             self._calibration = stored["calibration"]
 
-    def claims(self, vectors: Floats) -> Floats:
-        """For each vector, the directions of what agrees with it and of what opposes it: shape (2, n, width)."""
-        directions = np.stack([vectors @ side.T for side in self._sides])
-        normalised: Floats = directions / np.linalg.norm(directions, axis=-1, keepdims=True)
-        return normalised
+    def odds(self, x: Floats, y: Floats, opposing: bool = False, sent_sent: bool = False) -> Floats:
+        """For each x and each y, the log odds that x aligns with y (or opposes it) rather than being neutral."""
+        directions = y @ self._sides[opposing].T
+        scale, threshold = self._calibration[int(sent_sent), int(opposing)]
+        cosines = x @ (directions / np.linalg.norm(directions, axis=-1, keepdims=True)).T
+        odds: Floats = np.exp(scale) * (cosines - threshold)
+        return odds
 
-    def __call__(self, x: Floats, claims: Floats, sent_sent: bool = False) -> tuple[Floats, Floats]:
-        """p_align and p_oppose of each x with each claim. What is left of 1 is neutral."""
-        aligns, opposes = (
-            np.exp(np.exp(scale) * (x @ directions.T - threshold))
-            for directions, (scale, threshold) in zip(claims, self._calibration[int(sent_sent)], strict=True)
-        )
+    def __call__(self, x: Floats, y: Floats, sent_sent: bool = False) -> tuple[Floats, Floats]:
+        """p_align and p_oppose of each x with each y. What is left of 1 is neutral."""
+        aligns, opposes = (np.exp(self.odds(x, y, opposing, sent_sent)) for opposing in (False, True))
         total = aligns + opposes + 1
         return aligns / total, opposes / total

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from whyso.analysis.alignment import Floats
 from whyso.analysis.inference import Finding, embed_statements, read_sentences
+from whyso.analysis.judges import review_traits
 from whyso.analysis.model import Model
 from whyso.analysis.sentences import sentences
 from whyso.analysis.subject import Subject, find_subject
 from whyso.types import Review, Span
+
+Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +46,12 @@ class Analysis:
     model: Model
     subject: Subject
     mentions: list[Mention]
+    reviews: Indices
+    """For each mention, a number that stands for its review."""
     vectors: Floats
-    """A row for each mention."""
+    """For each mention, its alignment vector."""
+    traits: Floats
+    """For each mention, what the judges weigh."""
     statements: dict[str, Floats]
     """The vector of each statement that was written."""
 
@@ -67,10 +76,13 @@ def analyze(model: Model, reviews: Sequence[Review], progress: Callable[[float],
     ]
     written = sorted({mention.statement for mention in mentions})
     statements = dict(zip(written, embed_statements(model, written), strict=True))
-    return Analysis(model, subject, mentions, _blend(mentions, statements), statements)
+    vectors = np.array([m.finding.vector for m in mentions]), np.array([statements[m.statement] for m in mentions])
+    by_review = [[m.finding for m in group] for _, group in groupby(mentions, lambda mention: mention.review.id)]
+    numbers = np.array([n for n, found in enumerate(by_review) for _ in found], np.intp)
+    traits = np.array([row for found in by_review for row in review_traits(found)], np.float32)
+    return Analysis(model, subject, mentions, numbers, blend(*vectors), traits, statements)
 
 
-def _blend(mentions: list[Mention], statements: dict[str, Floats]) -> Floats:
+def blend(read: Floats, written: Floats) -> Floats:
     """A mention means what the encoder read in it and what the writer made of it. The two err differently."""
-    vectors = np.array([m.finding.vector + statements[m.statement] for m in mentions], np.float32)
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True) if mentions else vectors
+    return np.float32(0.65) * read + np.float32(0.35) * written

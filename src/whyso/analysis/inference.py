@@ -33,6 +33,7 @@ class Finding:
     clause: Range
     kind: str
     confidence: float
+    """The probability that this is an opinion of this polarity. A complaint and a request have the same."""
     statement: str
     """Lower case, with "@" for the entity."""
     certainty: float
@@ -111,7 +112,7 @@ def _encode(model: Model, texts: list[Tokens], style: Style) -> list[Floats]:
 def _read(model: Model, texts: list[Tokens], style: Style) -> list[list[Finding]]:
     states, tags, memory, _ = _encode(model, texts, style)
     findings: list[list[Finding]] = [[] for _ in texts]
-    aspects, opinions = (tags[..., part].argmax(-1).tolist() for part in (scheme.ASPECT_TAGS, scheme.OPINION_TAGS))
+    aspects, opinions = scheme.best_tags(tags)
     rows = [
         (n, *aspect, *opinion)
         for n, text in enumerate(texts)
@@ -132,14 +133,17 @@ def _read(model: Model, texts: list[Tokens], style: Style) -> list[list[Finding]
     ):
         n, a0, a1, o0, o1 = rows[row]
         text, spans = texts[n], [span for span in ((a0, a1), (o0, o1)) if span != IMPLICIT]
+        chances = dict(zip(KINDS, kind, strict=True))
         start, end = _clause_around(text, breaks[n], spans)
         findings[n].append(
             Finding(
-                aspect=_characters(text, (a0, a1)) if (a0, a1) != IMPLICIT else None,
-                opinion=_characters(text, (o0, o1)) if (o0, o1) != IMPLICIT else None,
-                clause=_characters(text, (start, end)),
-                kind=KINDS[kind.index(max(kind[1:]), 1)],
-                confidence=1 - kind[0],
+                aspect=characters(text, (a0, a1)) if (a0, a1) != IMPLICIT else None,
+                opinion=characters(text, (o0, o1)) if (o0, o1) != IMPLICIT else None,
+                clause=characters(text, (start, end)),
+                kind=(name := max(KINDS[1:], key=chances.__getitem__)),
+                confidence=chances["complaint"] + chances["request"]
+                if name in ("complaint", "request")
+                else chances[name],
                 statement=statement,
                 certainty=certainty,
                 specificity=specificity(specific[n][start:end]),
@@ -165,7 +169,7 @@ def _clause_around(text: Tokens, breaks: list[bool], spans: list[Range]) -> Rang
     return (min(bounds), max(bounds)) if bounds else (found[0][0], found[-1][1])
 
 
-def _characters(text: Tokens, span: Range) -> Range:
+def characters(text: Tokens, span: Range) -> Range:
     first, last = bisect_right(text.positions, span[0]) - 1, bisect_left(text.positions, span[1]) - 1
     return text.offsets[first][0], text.offsets[last][1]
 
@@ -183,7 +187,9 @@ def _write(
         if not len(active):
             break
         inputs = {"pairs": pairs[active], "start": starts[active], "previous": written[active, step - 1]}
-        word, probability, state = model.writer.run(None, inputs | {"memory": memory, "sources": sources, "state": state})
+        word, probability, state = model.writer.run(
+            None, inputs | {"memory": memory, "sources": sources, "state": state}
+        )
         written[active, step] = word
         certainty[active] *= probability
         active, state = active[word != END], state[word != END]

@@ -7,6 +7,7 @@ from pathlib import Path
 import onnxruntime
 
 from whyso.analysis.alignment import Aligner
+from whyso.analysis.judges import Judge, Judges
 from whyso.analysis.tokens import WordPieces
 from whyso.errors import InputError
 
@@ -14,21 +15,22 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent.parent / "models" / "en-1"
 
 
-
 @dataclass(frozen=True)
 class Thresholds:
     """One set for every domain. They belong to the weights, so they live in the model folder."""
 
-    mention: float = 0.5
+    mention: float = 0.3
     """The least probability at which an (aspect, opinion) pair is a mention."""
     clause: float = 0.5
     """The least probability at which a clause starts."""
-    support: float = 0.5
-    """The least alignment at which a mention is counted for or against a statement."""
+    support: float = 0.6
+    """The least probability of support at which a mention is counted for a statement."""
+    opposition: float = 0.7
+    """The least probability at which two statements oppose each other."""
     statement: float = 0.3
     """The least probability that the writer must give a statement before it can be shown."""
     quote: float = 0.7
-    """The least alignment at which a clause can be quoted."""
+    """The least probability of asserting a statement at which a clause can be quoted for it."""
 
 
 class Model:
@@ -38,7 +40,8 @@ class Model:
             if about["format"] != FORMAT:
                 raise ValueError(f"it has format {about['format']}, and this release reads format {FORMAT}")
             self.name: str = about["name"]
-            self.thresholds = Thresholds(**about.get("thresholds", {}))
+            self.thresholds = Thresholds(**about["thresholds"])
+            self.judges = Judges(**{name: Judge(weights) for name, weights in about["judges"].items()})
             self.words = (folder / "statement-words.txt").read_text(encoding="utf-8").split()
             self.pieces = WordPieces(folder / "tokenizer.json")
             self.aligner = Aligner(folder / "aligner.npz")

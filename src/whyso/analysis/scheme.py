@@ -6,6 +6,9 @@ from enum import IntEnum
 from itertools import product
 from typing import TYPE_CHECKING, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 if TYPE_CHECKING:
     from torch import Tensor
 
@@ -19,6 +22,7 @@ IMPLICIT: Range = (0, 1)
 KINDS = ("none", "praise", "complaint", "neutral", "request")
 QUOTE_GRADES = 4
 OUTSIDE, BEGIN, INSIDE = range(3)
+SPAN_LEANING = 1.0
 ALIGNS, NEUTRAL, OPPOSES = range(3)
 
 # The columns of the encoder's per-position output.
@@ -39,6 +43,15 @@ class Style(IntEnum):
     QUADRUPLES = 2
     ASTE = 3
     DMASTE = 4
+
+
+def best_tags(logits: NDArray[np.float32]) -> tuple[list[list[int]], list[list[int]]]:
+    """The aspect tags and the opinion tags of each text. They lean to a span: the pairer can still refuse it."""
+    leaning = np.array([-SPAN_LEANING, 0, 0], np.float32)
+    aspects, opinions = (
+        (logits[..., columns] + leaning).argmax(-1).tolist() for columns in (ASPECT_TAGS, OPINION_TAGS)
+    )
+    return aspects, opinions
 
 
 def tagged_spans(tags: Sequence[int], positions: Sequence[int]) -> list[Range]:

@@ -19,7 +19,7 @@ class Subject:
     plural: bool = False
 
     def absorb(self, statement: str) -> str:
-        """ "case is sturdy" is "@ is sturdy" where the entity is a case, which one sentence alone cannot tell."""
+        """Where the entity is a case, which one sentence alone cannot tell, "case is sturdy" is "@ is sturdy"."""
         subject, _, predicate = statement.partition(" ")
         verb, _, rest = predicate.partition(" ")
         if self.noun and subject.removesuffix("s") == self.noun.removesuffix("s"):
@@ -29,7 +29,7 @@ class Subject:
         return statement
 
     def name(self, words: list[str]) -> list[str]:
-        """A statement's words with the noun in place of "@". Without a noun that agrees: "Easy to use", "Runs small"."""
+        """A statement's words with the noun in place of "@". Where none agrees: "Easy to use", "Runs small"."""
         if words[0] != ENTITY:
             return words
         verb, *rest = words[1:]

@@ -1,18 +1,18 @@
 """Redundancy removal, prototypes and candidate sets (section 4.1 and eq. 1)."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from whyso.analysis.alignment import Floats
-from whyso.analysis.analyzer import Analysis
+from whyso.analysis.analyzer import Analysis, Indices
 from whyso.opinions.statements import VERDICTS, Candidate, candidate_statements
-
-Indices = NDArray[np.intp]
 
 REDUNDANCY = 0.5
 """β: the cosine between two statements' alignments with the mentions, above which they say the same."""
+MIN_ODDS = -2.5
+"""The judges were fitted on pairs that align about this well or better, and know nothing of the rest."""
 BLOCK = 4096
 
 
@@ -20,17 +20,15 @@ BLOCK = 4096
 class Cluster:
     prototype: Candidate
     alignment: Floats
-    """Of each mention with the prototype; zero where it does not support it."""
+    """The probability that each mention supports the prototype; zero where it is not counted."""
     affinity: Floats
     """Eq. 1's e(s, G): each mention's best alignment with any statement in the cluster."""
     supporting: Indices
-    """The best mention in each review that says so, strongest first."""
-    opposing: Indices
-    """The same for the reviews that say the opposite."""
+    """The best mention in each review that says so, surest first."""
 
 
 def cluster_opinions(analysis: Analysis) -> list[Cluster]:
-    """The distinct opinions, with the reviews for and against each.
+    """The distinct opinions, with the reviews that hold each.
 
     The paper joins similar statements into connected components, which chain: "staff" drifts to "breakfast" by way of
     "service". Here a statement joins a prototype only by being like the prototype itself, and a review is counted
@@ -39,35 +37,35 @@ def cluster_opinions(analysis: Analysis) -> list[Cluster]:
     candidates = candidate_statements(analysis)
     if not candidates:
         return []
-    aligns, opposes = alignment_features(analysis, candidates)
-    reviews = np.unique([m.review.id for m in analysis.mentions], return_inverse=True)[1]
-    clusters = []
-    for prototype, *others in group_statements(aligns, candidates):
-        supporting = _best_in_each_review(aligns[prototype], reviews)
-        opposing = _best_in_each_review(opposes[prototype], reviews)
-        affinity = aligns[[prototype, *others]].max(axis=0)
-        clusters.append(Cluster(candidates[prototype], aligns[prototype], affinity, supporting, opposing))
-    return clusters
+    features = alignment_features(analysis, candidates)
+    _keep_stronger_verdict(features, candidates, analysis.reviews)
+    return [
+        Cluster(
+            candidates[group[0]], features[group[0]], features[group].max(axis=0), _best(features[group[0]], analysis)
+        )
+        for group in group_statements(features, candidates)
+    ]
 
 
-def alignment_features(analysis: Analysis, candidates: list[Candidate]) -> tuple[Floats, Floats]:
-    """The paper's feature vectors f_o, a row for each statement, and the same for opposition.
+def alignment_features(analysis: Analysis, candidates: list[Candidate]) -> Floats:
+    """The paper's feature vectors f_o: a row for each statement, with its alignment with each mention that supports it.
 
-    As in section 5.1, a mention can only align with a statement of its own polarity.
+    As in section 5.1, a mention can only align with a statement of its own polarity. A statement that no clause
+    plainly asserts gets no support at all: it is most likely the model's own invention.
     """
-    model = analysis.model
-    claims = model.aligner.claims(np.array([analysis.statements[c.statement] for c in candidates]))
+    model, claims = analysis.model, _vectors(analysis, candidates)
     praising = np.array([c.kind == "praise" for c in candidates])
     praise = np.array([m.finding.kind == "praise" for m in analysis.mentions])
-    aligns, opposes = np.zeros((2, len(candidates), len(praise)), np.float32)
+    features, asserted = np.zeros((len(candidates), len(praise)), np.float32), np.zeros(len(candidates), bool)
     for start in range(0, len(praise), BLOCK):
         block = slice(start, start + BLOCK)
-        agree = praise[block, None] == praising
-        for features, p, allowed in zip(
-            (aligns, opposes), model.aligner(analysis.vectors[block], claims), (agree, ~agree), strict=True
-        ):
-            features[:, block] = (p * (allowed & (p >= model.thresholds.support))).T
-    return aligns, opposes
+        odds, traits = model.aligner.odds(analysis.vectors[block], claims), analysis.traits[block]
+        support = model.judges.support(odds, traits)
+        counted = (praise[block, None] == praising) & (support >= model.thresholds.support) & (odds > MIN_ODDS)
+        asserted |= (counted & (model.judges.quote(odds, traits) >= model.thresholds.quote)).any(axis=0)
+        features[:, block] = (support * counted).T
+    features[~asserted] = 0
+    return features
 
 
 def group_statements(features: Floats, candidates: list[Candidate]) -> list[list[int]]:
@@ -94,7 +92,37 @@ def candidate_sets(clusters: list[Cluster]) -> list[Indices]:
     return [np.flatnonzero((best == n) & (cluster.alignment > 0)) for n, cluster in enumerate(clusters)]
 
 
-def _best_in_each_review(strength: Floats, reviews: Indices) -> Indices:
+def opposing(analysis: Analysis, shown: list[Cluster], clusters: list[Cluster]) -> list[Indices]:
+    """For each cluster shown, a mention from each review that holds an opposite opinion.
+
+    It goes by whole clusters, so that the reviews against "Rooms are small" are those for "Rooms are spacious".
+    """
+    ours, all_ = (_vectors(analysis, [cluster.prototype for cluster in group]) for group in (shown, clusters))
+    aligner, found = analysis.model.aligner, []
+    opposite = (aligner(ours, all_)[1] + aligner(all_, ours)[1].T) / 2 >= analysis.model.thresholds.opposition
+    for cluster, row in zip(shown, opposite, strict=True):
+        strength = np.zeros_like(cluster.alignment)
+        for other in compress(clusters, row):
+            if (other.prototype.kind == "praise") != (cluster.prototype.kind == "praise"):
+                np.maximum(strength, other.alignment, out=strength)
+        found.append(_best(strength, analysis))
+    return found
+
+
+def _vectors(analysis: Analysis, candidates: list[Candidate]) -> Floats:
+    return np.array([analysis.statements[candidate.statement] for candidate in candidates])
+
+
+def _keep_stronger_verdict(features: Floats, candidates: list[Candidate], reviews: Indices) -> None:
+    """A review may find the rooms both large and small, but it has one verdict on the whole."""
+    rows = [n for n, candidate in enumerate(candidates) if candidate.statement in VERDICTS]
+    if len(rows) == 2:
+        first = np.bincount(reviews, features[rows[0]] - features[rows[1]])[reviews] > 0
+        features[rows] *= np.array([first, ~first])
+
+
+def _best(strength: Floats, analysis: Analysis) -> Indices:
+    """The strongest mention in each review, strongest first."""
     mentions = np.flatnonzero(strength)
     mentions = mentions[np.argsort(-strength[mentions], kind="stable")]
-    return mentions[np.sort(np.unique(reviews[mentions], return_index=True)[1])]
+    return mentions[np.sort(np.unique(analysis.reviews[mentions], return_index=True)[1])]

@@ -30,7 +30,9 @@ EXTENSIONS = {".txt": Format.TEXT, ".md": Format.MARKDOWN, ".markdown": Format.M
 
 def format_for(path: Path | None) -> Format:
     if path and path.suffix.lower() not in EXTENSIONS:
-        raise InputError(f"{path}: cannot tell the format from this name; end it in .txt, .md or .jsonl, or give --format")
+        raise InputError(
+            f"{path}: cannot tell the format from this name; end it in .txt, .md or .jsonl, or give --format"
+        )
     return EXTENSIONS[path.suffix.lower()] if path else Format.TEXT
 
 

@@ -52,7 +52,9 @@ class Columns:
         asked_texts: Sequence[str | None] = self.text or [None]
         texts = [found for asked in asked_texts if (found := column("text", asked))]
         if not texts:
-            raise InputError(f"cannot tell which column holds the reviews: name it with --text; the columns are {listed}")
+            raise InputError(
+                f"cannot tell which column holds the reviews: name it with --text; the columns are {listed}"
+            )
         return Columns(texts, **{role: column(role, getattr(self, role)) for role in NAMES if role != "text"})
 
 

@@ -92,11 +92,15 @@ def _csv_rows(content: str, asked: Columns) -> Iterator[Row]:
             raise InputError(f"two columns are named {repeated[0]!r}; rename one")
         for cells in lines:
             if any(cell.strip() for cell in cells[len(header) :]):
-                raise InputError(f"line {lines.line_num} has more cells than the header; quote text that holds {separator!r}")
+                raise InputError(
+                    f"line {lines.line_num} has more cells than the header; quote text that holds {separator!r}"
+                )
             if any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header:
                 yield dict(zip(header, cells, strict=False))
     except csv.Error as error:
-        raise InputError(f"line {lines.line_num} is not valid CSV, as a quotation mark is out of place: {error}") from error
+        raise InputError(
+            f"line {lines.line_num} is not valid CSV, as a quotation mark is out of place: {error}"
+        ) from error
 
 
 def _find_header(content: str, asked: Columns) -> tuple[str, int]:

@@ -34,8 +34,10 @@ def rows_to_reviews(rows: Sequence[Row], asked: Columns, prefix: str = "") -> li
         return [as_text(row.get(column)).strip() if column else "" for row in rows]
 
     ids, entities = cells(columns.id), cells(columns.entity)
-    if asked.id is None and plain(columns.id or "") == "id" and len(set(zip(ids, entities, strict=True))) < len(rows):
-        ids = cells(None)  # A bare "id" that repeats names something other than the review.
+    if asked.id is None and plain(columns.id or "") == "id":
+        # A bare "id" may count from 1 in each file. One that repeats names something other than the review.
+        unique = len(set(zip(ids, entities, strict=True))) == len(rows)
+        ids = [prefix + value if value and unique else "" for value in ids]
     if any(ids):
         prefix += "row "  # So that a row without an id cannot take another row's.
     fields = list(dict.fromkeys(name for name in (columns.title, *columns.text) if name))

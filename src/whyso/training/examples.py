@@ -17,7 +17,9 @@ from whyso.analysis.tokens import WORD, Tokens, WordPieces, fold
 PUBLIC_STYLES = {"memd": Style.QUADRUPLES, "acos": Style.QUADRUPLES, "aste": Style.ASTE, "dmaste": Style.DMASTE}
 POLARITIES = {"positive": "praise", "negative": "complaint", "neutral": "neutral"}
 # Spaces that a data set's tokenizer put inside words ("ca n't", "it 's", "well -made"). Users do not type them.
-TOKENIZER_SPACE = re.compile(r"(?<=\w) (?=n't\b|['’] ?(?:s|t|m|d|re|ve|ll)\b|-\w)|(?<=\w ['’]) (?=(?:s|t|m|d|re|ve|ll)\b)")
+TOKENIZER_SPACE = re.compile(
+    r"(?<=\w) (?=n't\b|['’] ?(?:s|t|m|d|re|ve|ll)\b|-\w)|(?<=\w ['’]) (?=(?:s|t|m|d|re|ve|ll)\b)"
+)
 MIN_WORD_COUNT = 3
 
 Relations = dict[str, dict[str, int]]
@@ -44,7 +46,9 @@ class Example:
     specificity: float = 0.0
 
     def words(self, span: Range) -> str:
-        return " ".join(w for w, at in zip(self.tokens.words, self.tokens.positions, strict=False) if span[0] <= at < span[1])
+        return " ".join(
+            w for w, at in zip(self.tokens.words, self.tokens.positions, strict=False) if span[0] <= at < span[1]
+        )
 
 
 def records(path: Path) -> Iterator[dict[str, Any]]:
@@ -88,7 +92,12 @@ def public_examples(path: Path, pieces: WordPieces) -> list[Example]:
     for row in records(path):
         at = _Located(row["text"], 0, len(row["text"]), pieces)
         labels = [
-            Label(at.range(t["aspect"]), at.range(t["opinion"]), KINDS.index(POLARITIES[t["polarity"]]), category=t["category"])
+            Label(
+                at.range(t["aspect"]),
+                at.range(t["opinion"]),
+                KINDS.index(POLARITIES[t["polarity"]]),
+                category=t["category"],
+            )
             for t in row["tuples"]
         ]
         examples.append(Example(at.text, at.tokens, PUBLIC_STYLES[_public_source(path)], labels))
@@ -104,20 +113,31 @@ def _public_source(path: Path) -> str:
     return path.name.split("-")[0].rstrip("0123456789")
 
 
+def source_file(data: Path, name: str) -> Path:
+    """The file that labels point into: a corpus, or an aspect-based sentiment file (by default its train split)."""
+    corpus = data / f"reviews/corpora/{name}.jsonl.gz"
+    return corpus if corpus.exists() else data / f"labelled/absa/{name if '.' in name else name + '.train'}.jsonl"
+
+
 def review_examples(data: Path, labels: Path, pieces: WordPieces, dev: bool = False) -> list[Example]:
     """The project's mention labels, joined to the texts that they point into."""
     examples = []
     for path in sorted((labels / "mentions").glob("*.jsonl.gz")):
         name = path.name.removesuffix(".jsonl.gz")
-        elsewhere = [data / "reviews/corpora" / path.name, data / f"labelled/absa/{name}.train.jsonl"]
-        source = path if name == "made-up" else next(filter(Path.exists, elsewhere), elsewhere[0])
+        source = path if name == "made-up" else source_file(data, name)
         texts = {row.get("review_id") or row["id"]: row for row in records(source)}
         for row in records(path):
             if is_dev(row["id"]) != dev:
                 continue
             at = _Located(texts[row["id"]][row["field"]], row["span"][0], row["span"][1], pieces)
             found = [
-                Label(at.range(m["aspect"]), at.range(m["opinion"]), KINDS.index(m["kind"]), statement_key(m["statement"]), m["grade"])
+                Label(
+                    at.range(m["aspect"]),
+                    at.range(m["opinion"]),
+                    KINDS.index(m["kind"]),
+                    statement_key(m["statement"]),
+                    m["grade"],
+                )
                 for m in row["mentions"]
             ]
             starts = [at.range([start, start + 1])[0] for start in row["clauses"]]

@@ -3,13 +3,15 @@
 import json
 import random
 import shutil
+from dataclasses import asdict, fields
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whyso.analysis.model import FORMAT
+from whyso.analysis.judges import Judges
+from whyso.analysis.model import FORMAT, Thresholds
 from whyso.analysis.scheme import QUOTE_GRADES, UNKNOWN
 from whyso.training.fit import Trainer, batches
 from whyso.training.losses import mention_losses
@@ -44,7 +46,7 @@ class _WriteGraph(nn.Module):
         return word, probability, state
 
 
-def export(trainer: Trainer, folder: Path, name: str, quantize: bool = True) -> None:
+def export(trainer: Trainer, folder: Path, name: str) -> None:
     """Quantizes the trainer's network in place."""
     network, bank = trainer.network.eval(), trainer.bank
     folder.mkdir(parents=True, exist_ok=True)
@@ -61,8 +63,7 @@ def export(trainer: Trainer, folder: Path, name: str, quantize: bool = True) -> 
             mention_losses(network, batch, bank)
         bank.embed(random.choices(list(bank.index), k=300))
 
-    if quantize:
-        quantize_linears(nn.ModuleList([network.encoder, network.pairer, network.writer]), exercise)
+    quantize_linears(network, exercise)
     network.encoder.set_submodule("pieces", Int8Embedding(network.encoder.pieces))
 
     ids, pairs = torch.ones(2, 7, dtype=torch.long), torch.tensor([[0, 1, 2, 3, 4]] * 3)
@@ -95,7 +96,9 @@ def export(trainer: Trainer, folder: Path, name: str, quantize: bool = True) -> 
     )
     shutil.copyfile(trainer.tokenizer, folder / "tokenizer.json")
     (folder / "statement-words.txt").write_text("\n".join(network.vocabulary) + "\n", encoding="utf-8")
-    (folder / "model.json").write_text(json.dumps({"format": FORMAT, "name": name}, indent=2) + "\n")
+    judges = {judge.name: {"alignment": 1} for judge in fields(Judges)}  # Until `calibrate` fits them.
+    about = {"format": FORMAT, "name": name, "thresholds": asdict(Thresholds()), "judges": judges}
+    (folder / "model.json").write_text(json.dumps(about, indent=2) + "\n")
 
 
 def _save(module: nn.Module, path: Path, inputs: dict[str, tuple[Tensor, dict[int, str]]], outputs: list[str]) -> None:
@@ -105,7 +108,8 @@ def _save(module: nn.Module, path: Path, inputs: dict[str, tuple[Tensor, dict[in
         path,
         input_names=list(inputs),
         output_names=outputs,
-        dynamic_axes={name: axes for name, (_, axes) in inputs.items()} | {name: {0: f"{name}_rows"} for name in outputs},
+        dynamic_axes={name: axes for name, (_, axes) in inputs.items()}
+        | {name: {0: f"{name}_rows"} for name in outputs},
         opset_version=17,
         custom_opsets={"com.microsoft": 1},
         dynamo=False,

@@ -22,7 +22,6 @@ COPY_ONLY_RATE = 0.15
 def mention_losses(network: Network, batch: list[Example], bank: StatementBank) -> Losses:
     """Spans and their pairing; for the project's own labels also clauses, quote grades, statements and vectors."""
     states, tags, memory, _ = encode(network, [e.tokens for e in batch], [e.style for e in batch])
-    tags = tags.float()
     losses = {
         "aspect": _tag_loss(tags[..., scheme.ASPECT_TAGS], batch, [[m.aspect for m in e.labels] for e in batch]),
         "opinion": _tag_loss(tags[..., scheme.OPINION_TAGS], batch, [[m.opinion for m in e.labels] for e in batch]),
@@ -32,22 +31,24 @@ def mention_losses(network: Network, batch: list[Example], bank: StatementBank) 
         return losses
     pairs = torch.tensor(rows)
     kinds, grades, vectors, starts = network.pairer(states, pairs)
-    losses["pair"] = 2 * F.cross_entropy(kinds.float(), torch.tensor([m.kind if m else 0 for m in labels]))
+    losses["pair"] = 2 * F.cross_entropy(kinds, torch.tensor([m.kind if m else 0 for m in labels]))
     if batch[0].style != Style.REVIEW:
         return losses
     losses["clause"] = _clause_loss(tags[..., scheme.CLAUSE_START], batch)
     if real := [n for n, label in enumerate(labels) if label]:
         statements = [label.statement for label in labels if label]
         targets = torch.tensor([label.grade for label in labels if label])
-        losses["grade"] = 0.3 * F.cross_entropy(grades[real].float(), targets)
+        losses["grade"] = 0.3 * F.cross_entropy(grades[real], targets)
         tokens = [batch[rows[n][0]].tokens for n in real]
-        losses["write"] = _writing_loss(network, network.writer.mark(memory, pairs[real]), starts[real], tokens, statements)
+        losses["write"] = _writing_loss(
+            network, network.writer.mark(memory, pairs[real]), starts[real], tokens, statements
+        )
         losses |= bank.mention_losses(vectors[real], statements)
     return losses
 
 
 def specificity_losses(network: Network, batch: list[Example]) -> Losses:
-    tags = encode(network, [e.tokens for e in batch], [Style.REVIEW] * len(batch))[1].float()
+    tags = encode(network, [e.tokens for e in batch], [Style.REVIEW] * len(batch))[1]
     parts = [tags[n, 1 : e.tokens.positions[-1], scheme.SPECIFICITY] for n, e in enumerate(batch)]
     logits = torch.stack([scheme.specificity_logit(part.sum(), len(part)) for part in parts])
     return {"specificity": 3 * F.binary_cross_entropy_with_logits(logits, torch.tensor([e.specificity for e in batch]))}
@@ -78,7 +79,7 @@ def _tag_loss(logits: Tensor, batch: list[Example], spans: Sequence[list[Range]]
             inside = [span for span in marked if span[0] <= at < span[1]]
             tags[at] = OUTSIDE if not inside else BEGIN if any(span[0] == at for span in inside) else INSIDE
         targets.append(tags)
-    return 3 * F.cross_entropy(logits.transpose(1, 2), padded(targets, IGNORE))
+    return 3 * F.cross_entropy(logits.transpose(1, 2), padded(targets, IGNORE, logits.shape[1]))
 
 
 def _clause_loss(logits: Tensor, batch: list[Example]) -> Tensor:
@@ -89,8 +90,8 @@ def _clause_loss(logits: Tensor, batch: list[Example]) -> Tensor:
 
 
 def _pairs(batch: list[Example], tags: Tensor) -> tuple[list[tuple[int, ...]], list[Label | None]]:
-    """Pairs of the labelled spans and of the spans that the tagger made up, so that the pairer learns to refuse those."""
-    guesses = [tags[..., columns].argmax(-1).tolist() for columns in (scheme.ASPECT_TAGS, scheme.OPINION_TAGS)]
+    """Pairs of the labelled spans, and of those that the tagger made up, which the pairer learns to refuse."""
+    guesses = scheme.best_tags(tags.detach().numpy())
     rows: list[tuple[int, ...]] = []
     labels = []
     for n, example in enumerate(batch):
@@ -112,12 +113,16 @@ def _pairs(batch: list[Example], tags: Tensor) -> tuple[list[tuple[int, ...]], l
     return rows, labels
 
 
-def _writing_loss(network: Network, memory: Tensor, start: Tensor, tokens: list[Tokens], statements: list[str]) -> Tensor:
+def _writing_loss(
+    network: Network, memory: Tensor, start: Tensor, tokens: list[Tokens], statements: list[str]
+) -> Tensor:
     size = len(network.vocabulary)
     sources, targets = [], []
     for sentence, statement in zip(tokens, statements, strict=True):
         source = sentence.sources(network.vocabulary)
-        copies = {word: source[at] for word, at in zip(sentence.words, sentence.positions, strict=False) if source[at] >= 0}
+        copies = {
+            word: source[at] for word, at in zip(sentence.words, sentence.positions, strict=False) if source[at] >= 0
+        }
         target = [copies.get(word, network.vocabulary.get(word, UNKNOWN)) for word in statement.split()]
         for n, word in enumerate(target):
             if word < size and word in source and random.random() < COPY_ONLY_RATE:
@@ -126,7 +131,7 @@ def _writing_loss(network: Network, memory: Tensor, start: Tensor, tokens: list[
         sources.append([END, *source[1:]] if max(source) < 0 else source)
         targets.append([*target, END][: scheme.MAX_STATEMENT_WORDS + 1])
     wanted = padded(targets, IGNORE)
-    copyable = F.pad(padded(sources, -1), (0, memory.shape[1] - max(map(len, sources))), value=-1)
+    copyable = padded(sources, -1, memory.shape[1])
     previous = F.pad(wanted[:, :-1].clamp(min=END), (1, 0), value=END)
     probabilities, _ = network.writer(memory, copyable, start, start, previous)
     writes = torch.cat([torch.arange(size).expand(len(wanted), -1), copyable], -1)

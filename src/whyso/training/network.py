@@ -113,7 +113,7 @@ class Pairer(nn.Module):
         A row of `pairs` is (text, aspect start, aspect end, opinion start, opinion end).
         """
         text, a0, a1, o0, o1 = pairs.unbind(1)
-        sums = F.pad(states.float(), (0, 0, 1, 0)).cumsum(1).flatten(0, 1)
+        sums = F.pad(states, (0, 0, 1, 0)).cumsum(1).flatten(0, 1)
         base = text * (states.shape[1] + 1)
 
         def mean(start: Tensor, end: Tensor) -> Tensor:
@@ -127,7 +127,7 @@ class Pairer(nn.Module):
         joined = self.join(torch.cat([aspect, opinion, aspect * opinion, around], -1)) + distance
         pair = F.gelu(self.deepen(self.drop(F.gelu(joined))))
         whole = torch.cat([pair, aspect, opinion], -1)
-        vector = F.normalize(self.vector(whole).float(), dim=-1)
+        vector = F.normalize(self.vector(whole), dim=-1)
         return self.kind(pair), self.grade(pair), vector, self.start(whole).tanh()
 
 
@@ -151,7 +151,7 @@ class Writer(nn.Module):
         text, a0, a1, o0, o1 = pairs[..., None].unbind(1)
         at = torch.arange(memory.shape[1])
         roles = ((at >= a0) & (at < a1)).long() + 2 * ((at >= o0) & (at < o1)).long()
-        marked: Tensor = memory.index_select(0, text[:, 0]) + self.roles(roles).to(memory.dtype)
+        marked: Tensor = memory.index_select(0, text[:, 0]) + self.roles(roles)
         return marked
 
     def forward(
@@ -178,7 +178,7 @@ class Writer(nn.Module):
         context = (weights @ keys).transpose(1, 2).reshape(rows, count, WRITER_WIDTH)
         out = self.drop(F.gelu(self.mix(torch.cat([steps, context, start[:, None].expand_as(steps)], -1))))
         pointed = self.point(out) @ memory.transpose(1, 2) * width**-0.5 + hidden
-        return torch.cat([self.generate(out).float(), pointed.float()], -1).softmax(-1), state
+        return torch.cat([self.generate(out), pointed], -1).softmax(-1), state
 
 
 class Aligner(nn.Module):
@@ -194,13 +194,12 @@ class Aligner(nn.Module):
 
     def forward(self, x: Tensor, y: Tensor, sent_sent: bool = False) -> Tensor:
         """The logits of (aligns, neutral, opposes) for each x with each y."""
-        with torch.autocast("cpu", enabled=False):
-            aligns, opposes = (
-                scale.exp() * (x @ F.normalize(side(y), dim=-1).T - threshold)
-                for side, (scale, threshold) in zip(
-                    (self.claim, self.counter), self.calibration[int(sent_sent)], strict=True
-                )
+        aligns, opposes = (
+            scale.exp() * (x @ F.normalize(side(y), dim=-1).T - threshold)
+            for side, (scale, threshold) in zip(
+                (self.claim, self.counter), self.calibration[int(sent_sent)], strict=True
             )
+        )
         return torch.stack([aligns, torch.zeros_like(aligns), opposes], -1)
 
 

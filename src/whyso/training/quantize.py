@@ -32,16 +32,15 @@ class Int8Linear(nn.Module):
         super().__init__()
         weight = linear.weight.detach().T
         # BERT keeps a few channels far larger than the rest. Share that range with the weights (SmoothQuant).
-        smooth = (weight.abs().amax(1).clamp(min=1e-3) / seen.abs().amax(0).clamp(min=0.05)).sqrt()
+        smooth = weight.abs().amax(1).clamp(min=1e-3) ** 0.2 / seen.abs().amax(0).clamp(min=0.1) ** 0.8
         seen, weight = seen * smooth, weight / smooth[:, None]
         low, high = seen.min().clamp(max=0), seen.max()
         scale = weight.abs().amax(0).clamp(min=1e-8) / WEIGHT_LIMIT
         rounded = _round_with_feedback(weight / scale, seen)
-        bias = linear.bias.detach() if linear.bias is not None else torch.zeros(linear.out_features)
         self.smooth, self.step = nn.Buffer(smooth), nn.Buffer((high - low) / 255)
         self.zero = nn.Buffer((-low / self.step).round().to(torch.uint8))
         self.weight, self.scale = nn.Buffer(rounded.to(torch.int8).contiguous()), nn.Buffer(scale)
-        self.bias = nn.Buffer(bias + seen.mean(0) @ (weight - rounded * scale))
+        self.bias = nn.Buffer(linear.bias.detach() + seen.mean(0) @ (weight - rounded * scale))
 
     def forward(self, x: Tensor) -> Tensor:
         out: Tensor = _IntegerProduct.apply(x * self.smooth, self.step, self.zero, self.weight, self.scale, self.bias)  # type: ignore[no-untyped-call]
@@ -75,7 +74,9 @@ class Int8Embedding(nn.Module):
 def quantize_linears(network: nn.Module, exercise: Callable[[], object]) -> None:
     """Replace, in place, each large linear layer that `exercise` runs. The small output layers stay exact."""
     seen: dict[nn.Module, list[Tensor]] = defaultdict(list)
-    layers = {name: m for name, m in network.named_modules() if isinstance(m, nn.Linear) and m.out_features >= 64}
+    linears = {name: module for name, module in network.named_modules() if isinstance(module, nn.Linear)}
+    # A layer without a bias starts as the identity, whose diagonal leaves no precision for the other weights.
+    layers = {name: layer for name, layer in linears.items() if layer.out_features >= 64 and layer.bias is not None}
     hooks = [
         layer.register_forward_pre_hook(lambda module, inputs: seen[module].append(inputs[0].flatten(0, -2)))
         for layer in layers.values()

@@ -17,15 +17,22 @@ UNRELATED = 0.55
 """A pair that nobody labelled counts as neutral where the pretrained encoder finds it less alike than this."""
 
 
-def padded(rows: Sequence[Sequence[int]], value: int) -> Tensor:
-    width = max(map(len, rows))
+def batch_width(length: int) -> int:
+    """Batches come in few shapes, as torch compiles its bfloat16 kernels anew for each."""
+    step = 2 if length <= 40 else 8
+    return -(-length // step) * step
+
+
+def padded(rows: Sequence[Sequence[int]], value: int, width: int = 0) -> Tensor:
+    width = width or max(map(len, rows))
     return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows])
 
 
-def encode(network: Network, texts: list[Tokens], styles: list[Style]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    ids = padded([text.ids for text in texts], 0)
-    outputs: tuple[Tensor, Tensor, Tensor, Tensor] = network.encoder(ids, torch.tensor(styles)[:, None], ids > 0)
-    return outputs
+def encode(network: Network, texts: list[Tokens], styles: list[Style]) -> list[Tensor]:
+    """The encoder's outputs. It trains in bfloat16; the heads, whose shapes vary more, in float32."""
+    ids = padded([text.ids for text in texts], 0, batch_width(max(len(text.ids) for text in texts)))
+    with torch.autocast("cpu", torch.bfloat16, enabled=network.training):
+        return [output.float() for output in network.encoder(ids, torch.tensor(styles)[:, None], ids > 0)]
 
 
 class StatementBank:
@@ -34,19 +41,25 @@ class StatementBank:
     def __init__(self, network: Network, pieces: WordPieces, statements: Iterable[str], relations: Relations) -> None:
         """`network` must still be the pretrained one: its vectors are kept, as a teacher for words without labels."""
         self.network, self.pieces, self.relations = network, pieces, relations
-        self.index = {text: n for n, text in enumerate(sorted({*statements, *relations}, key=lambda s: (len(s), s)))}
+        self.index = {
+            text: n for n, text in enumerate(sorted({*statements, *relations}, key=lambda s: (len(pieces(s).ids), s)))
+        }
         self.refresh()
         self.pretrained = self.vectors.clone()
 
     def embed(self, statements: list[str]) -> Tensor:
-        return encode(self.network, [self.pieces(s) for s in statements], [Style.STATEMENT] * len(statements))[3]
+        """Most statements are short, so the longest quarter is encoded apart."""
+        tokens = [self.pieces(text) for text in statements]
+        order = torch.tensor([len(text.ids) for text in tokens]).argsort(stable=True)
+        parts = [part.tolist() for part in order.tensor_split([len(order) * 3 // 4]) if len(part)]
+        vectors = [encode(self.network, [tokens[n] for n in part], [Style.STATEMENT] * len(part))[3] for part in parts]
+        return torch.cat(vectors)[order.argsort()]
 
     @torch.no_grad()
     def refresh(self) -> None:
         texts, training = list(self.index), self.network.training
-        self.network.eval()
-        with torch.autocast("cpu", torch.bfloat16):
-            self.vectors = torch.cat([self.embed(texts[n : n + 256]) for n in range(0, len(texts), 256)])
+        self.network.encoder.eval()
+        self.vectors = torch.cat([self.embed(texts[n : n + 256]) for n in range(0, len(texts), 256)])
         self.network.train(training)
 
     def with_neighbours(self, statements: Iterable[str], most: int) -> list[str]:
@@ -60,7 +73,7 @@ class StatementBank:
     def statement_losses(self, statements: list[str]) -> dict[str, Tensor]:
         vectors, rows = self.embed(statements), [self.index[text] for text in statements]
         self.vectors[rows] = vectors.detach()
-        claims = self.with_neighbours(statements, 6)
+        claims = self.with_neighbours(statements, 8)
         stored = self.vectors[[self.index[text] for text in claims[len(statements) :]]]
         return {
             "relation": 2 * self._alignment_loss(vectors, statements, torch.cat([vectors, stored]), claims),
