@@ -23,8 +23,7 @@ class Judge:
     def __call__(self, odds: Floats, traits: Floats) -> Floats:
         """Probabilities, from the aligner's `odds` (mentions by statements) and those mentions' traits."""
         logits = self._alignment * odds + (traits @ self._traits)[:, None]
-        chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
-        return chances
+        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from whyso.errors import InputError
 from whyso.reading.columns import Columns
@@ -20,6 +20,7 @@ from whyso.types import Review
 
 MAX_BYTES = 2**30
 """A file is read into memory whole, so it can be this large once decompressed."""
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 SEPARATORS = ",;\t|"
 HEADER_ROWS = 20
 """How far down a header is looked for."""
@@ -59,10 +60,12 @@ def _text(path: Path) -> str:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from error
     if len(data) > MAX_BYTES:
         raise InputError(f"holds more than the limit of {MAX_BYTES // 2**20:,} MB; split it")
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    content = str(decoded or "").removeprefix("\ufeff")
-    if decoded is None or "\0" in content[:1000]:
-        raise InputError("is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV or JSON Lines")
+    try:
+        content = data.decode(
+            chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+        )
+    except UnicodeDecodeError as error:
+        raise InputError(f"is not text at byte {error.start:,}; save it as CSV or JSON Lines, in UTF-8") from error
     if not content.strip():
         raise InputError("the file is empty")
     if content.lstrip().startswith(("[{", "[\n", "[\r", "[]")):

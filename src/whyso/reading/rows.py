@@ -19,8 +19,8 @@ def as_reviews(reviews: Reviews) -> list[Review]:
     if isinstance(reviews, str | bytes | Mapping) or not isinstance(reviews, Iterable):
         raise InputError("expected a list of reviews or a data frame; for a file, use whyso.read_reviews(path)")
     items = list(reviews)
-    if all(isinstance(item, Review) for item in items):
-        return items
+    if len(ready := [item for item in items if isinstance(item, Review)]) == len(items):
+        return ready
     if odd := [item for item in items if not isinstance(item, str | Mapping) and as_text(item)]:
         raise InputError(f"a review must be a string or a dict, not {type(odd[0]).__name__}")
     return rows_to_reviews([item if isinstance(item, Mapping) else {"text": item} for item in items], Columns())

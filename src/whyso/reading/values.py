@@ -7,7 +7,7 @@ from datetime import datetime
 
 from dateutil import parser
 
-NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+RATING = re.compile(r"[A-Za-z :]*(-?\d{1,6}(?:[.,]\d+)?)")  # "4,5", "Rated 4 out of 5"; not "#DIV/0!".
 ISO_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -20,9 +20,9 @@ def as_text(cell: object) -> str:
 
 
 def as_rating(cell: str) -> float | None:
-    if not (number := NUMBER.search(cell)):
+    if not (number := RATING.match(cell)):
         return None
-    rating = float(number[0].replace(",", "."))
+    rating = float(number[1].replace(",", "."))
     return int(rating) if rating.is_integer() else rating
 
 

@@ -135,5 +135,5 @@ def _writing_loss(
     previous = F.pad(wanted[:, :-1].clamp(min=END), (1, 0), value=END)
     probabilities, _ = network.writer(memory, copyable, start, start, previous)
     writes = torch.cat([torch.arange(size).expand(len(wanted), -1), copyable], -1)
-    likelihood = (probabilities * (writes[:, None] == wanted[..., None])).sum(-1)
+    likelihood: Tensor = (probabilities * (writes[:, None] == wanted[..., None])).sum(-1)
     return -(likelihood[wanted != IGNORE] + 1e-9).log().mean()
