@@ -28,7 +28,7 @@ def triplet_counts(batch, overlapping):
             for m in example.labels
             if IMPLICIT not in (m.aspect, m.opinion)
         }
-        ours = {(f.aspect, f.opinion, f.kind) for f in found if f.aspect and f.opinion}
+        ours = {(f.aspect, f.opinion, f.kind) for f in found if f.aspect and f.opinion and f.confidence >= 0.5}
         hits = [(a, b) for a in ours for b in gold if a[2] == b[2] and same(a[0], b[0]) and same(a[1], b[1])]
         counts += len({a for a, _ in hits}), len(ours), len({b for _, b in hits}), len(gold)
     return counts

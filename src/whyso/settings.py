@@ -9,7 +9,7 @@ from whyso.errors import InputError
 class Settings:
     k: int = 3
     """The most quotes for one opinion."""
-    opinions: int = 15
+    opinions: int = 20
     """The most opinions for one entity."""
     min_support: int = 2
     """The fewest reviews that make an opinion."""

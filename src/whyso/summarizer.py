@@ -74,16 +74,19 @@ def find_opinions(analysis: Analysis, settings: Settings) -> Iterator[Opinion]:
     if not clusters:
         return
     affinities = np.stack([cluster.affinity for cluster in clusters], axis=1)
+    quoted: set[str] = set()
     vocabulary = {word for statement in analysis.statements for word in statement.split()}
     for cluster, candidates, against in zip(
         clusters, candidate_sets(clusters), opposing(analysis, clusters, every), strict=True
     ):
         statement, mentions = cluster.prototype.statement, [analysis.mentions[n] for n in cluster.supporting]
+        quotes = choose_quotes(analysis, cluster, candidates, affinities, quoted, settings)
+        quoted.update(quote.clause for quote in quotes)
         yield Opinion(
             statement=spelled(statement, analysis.subject, (mention.sentence for mention in mentions[:50])),
             topic=topic(statement, analysis.subject, mentions, vocabulary),
             kind=cluster.prototype.kind,
-            rationales=tuple(m.span() for m in choose_quotes(analysis, cluster, candidates, affinities, settings)),
+            rationales=tuple(quote.span() for quote in quotes),
             evidence=tuple(mention.span() for mention in mentions),
             opposing=tuple(analysis.mentions[n].span() for n in against),
         )

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,18 +23,30 @@ def test_similar_statements_do_not_chain():
     assert group_statements(features, candidates(3)) == [[0, 1], [2]]
 
 
-def test_the_prototype_aligns_with_the_most_mentions_and_takes_in_narrower_statements():
+def test_of_two_wordings_the_prototype_aligns_with_more_mentions():
     features = np.zeros((2, 10))
-    features[0, :2] = features[1] = 1
+    features[0, :8] = features[1] = 1
     assert group_statements(features, candidates(2)) == [[1, 0]]
 
 
+@pytest.mark.parametrize(("written", "groups"), [(1, [[0, 1]]), (6, [[0], [1]])])
+def test_a_narrower_complaint_keeps_its_own_line_only_where_it_is_frequent(written, groups):
+    features = np.zeros((2, 40))
+    features[0] = features[1, :6] = 1
+    complaints = [Candidate("@ is buggy", "complaint", 20), Candidate("@ crashes", "complaint", written)]
+    assert group_statements(features, complaints) == groups
+
+
 @given(st.integers(0, 1000))
-def test_every_supported_statement_is_in_exactly_one_group(seed):
+def test_a_statement_is_in_one_group_unless_the_prototypes_already_count_most_of_its_support(seed):
     chance = np.random.default_rng(seed)
     features = chance.random((8, 12)) * (chance.random((8, 12)) > 0.8)
-    grouped = [n for group in group_statements(features, candidates(8)) for n in group]
-    assert sorted(grouped) == np.flatnonzero(features.any(axis=1)).tolist()
+    groups = group_statements(features, candidates(8))
+    grouped = [n for group in groups for n in group]
+    assert len(grouped) == len(set(grouped))
+    counted = features[[group[0] for group in groups]].any(axis=0)
+    for n in set(range(8)) - set(grouped):
+        assert features[n, counted].sum() >= features[n].sum() / 2
 
 
 def test_a_mention_is_a_candidate_for_its_most_related_cluster_alone():

@@ -10,7 +10,7 @@ SHOES = Subject("shoes", plural=True)
     ("statement", "subject", "shown"),
     [
         ("@ crashes at login", Subject("app"), "App crashes at login"),
-        ("@ is good", Subject("hotel"), "Hotel is good overall"),
+        ("@ is good", Subject("hotel"), "Hotel is good"),
         ("@ is comfortable", SHOES, "Shoes are comfortable"),
         ("@ runs small", SHOES, "Runs small"),
         ("@ is easy to use", Subject(), "Easy to use"),

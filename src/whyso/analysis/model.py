@@ -23,13 +23,13 @@ class Thresholds:
     """The least probability at which an (aspect, opinion) pair is a mention."""
     clause: float = 0.5
     """The least probability at which a clause starts."""
-    support: float = 0.6
+    support: float = 0.7
     """The least probability of support at which a mention is counted for a statement."""
     opposition: float = 0.7
     """The least probability at which two statements oppose each other."""
-    statement: float = 0.3
+    statement: float = 0.5
     """The least probability that the writer must give a statement before it can be shown."""
-    quote: float = 0.7
+    quote: float = 0.8
     """The least probability of asserting a statement at which a clause can be quoted for it."""
 
 

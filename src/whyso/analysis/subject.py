@@ -9,7 +9,7 @@ from whyso.analysis.inference import Finding
 from whyso.analysis.scheme import ENTITY
 
 POINTED_AT = re.compile(r"\b[Tt]h(is|ese) ([a-z]{3,})\b")
-VAGUE = {"one", "ones", "thing", "things", "stuff"}
+VAGUE = {"one", "ones", "thing", "things", "stuff", "purchase", "stay", "visit", "experience", "location"}
 PLURAL_VERBS = {"is": "are", "has": "have", "does": "do"}
 
 
@@ -40,12 +40,11 @@ class Subject:
 
 def find_subject(findings: Mapping[str, list[Finding]]) -> Subject:
     """The noun that the model most often takes for the entity, among those that follow "this" or "these"."""
-    named = Counter(
-        sentence[slice(*finding.aspect)].lower()
-        for sentence, found in findings.items()
-        for finding in found
-        if finding.aspect and finding.statement.startswith(ENTITY)
-    )
+    named = Counter[str]()
+    for sentence, found in findings.items():
+        for finding in found:
+            if finding.aspect:  # A noun that is as often a part, like an airline's "flight", scores nothing.
+                named[sentence[slice(*finding.aspect)].lower()] += 1 if finding.statement.startswith(ENTITY) else -1
     pointed = Counter(match.groups() for sentence in findings for match in POINTED_AT.finditer(sentence))
     scores = {key: count * named[key[1]] for key, count in pointed.items() if key[1] not in VAGUE}
     if not scores or max(scores.values()) < 2:

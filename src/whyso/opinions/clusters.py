@@ -11,6 +11,12 @@ from whyso.opinions.statements import VERDICTS, Candidate, candidate_statements
 
 REDUNDANCY = 0.5
 """β: the cosine between two statements' alignments with the mentions, above which they say the same."""
+SAME_CLAIM = 0.8
+"""The cosine above which one can stand for the other."""
+CONTAINED = 0.6
+"""The share of a statement's support that others already count, above which it adds nothing."""
+FREQUENT = 5
+"""How often a complaint must be written to keep its own line beside a broader one."""
 MIN_ODDS = -2.5
 """The judges were fitted on pairs that align about this well or better, and know nothing of the rest."""
 BLOCK = 4096
@@ -69,20 +75,30 @@ def alignment_features(analysis: Analysis, candidates: list[Candidate]) -> Float
 
 
 def group_statements(features: Floats, candidates: list[Candidate]) -> list[list[int]]:
-    """Groups of statements that the same mentions align with, each led by its prototype."""
+    """Groups of statements that the same mentions align with, each led by its prototype.
+
+    Groups grow from what reviews say most often in so many words. Starting from what the most mentions align with
+    would put "App has problems" in the place of every bug.
+    """
     shared, sizes = features @ features.T, features.sum(axis=1)
     norms = np.sqrt(shared.diagonal()).clip(min=1e-6)
-    similar = shared / np.outer(norms, norms) > REDUNDANCY
-    narrower = shared / norms**2 > REDUNDANCY + 0.1  # [i, j]: most of what supports j supports i as well.
+    cosines = shared / np.outer(norms, norms)
+    narrower = shared / norms**2 > CONTAINED  # [i, j]: most of what supports j supports i as well.
     written = np.array([c.written for c in candidates])
     verdict = np.array([c.statement in VERDICTS for c in candidates])
-    free, groups = sizes > 0, []
-    # The prototype aligns with the most mentions. Among near equals, it is the wording that most of them have.
-    for prototype in np.lexsort((-(sizes + written), ~verdict)).tolist():
-        if free[prototype]:
-            members = free & (similar[prototype] | narrower[prototype])
-            free &= ~members
-            groups.append([prototype, *(n for n in np.flatnonzero(members).tolist() if n != prototype)])
+    # A frequent complaint is worth its own line, even where a broader one counts it: "App crashes", "App is buggy".
+    distinct = np.array([c.kind != "praise" for c in candidates]) & (written >= FREQUENT)
+    free, taken, groups = sizes > 0, np.zeros(features.shape[1], np.float32), []
+    for seed in np.lexsort((-written, ~verdict)).tolist():
+        if not free[seed] or (features[seed] @ taken > CONTAINED * sizes[seed] and not distinct[seed]):
+            continue
+        # Among wordings of one claim, the prototype is the one that aligns with the most mentions.
+        wordings = np.flatnonzero(free & (cosines[seed] > SAME_CLAIM))
+        prototype = seed if verdict[seed] else int(wordings[(sizes + written)[wordings].argmax()])
+        members = free & ((cosines[prototype] > REDUNDANCY) | (narrower[prototype] & ~distinct))
+        free &= ~members
+        taken[features[prototype] > 0] = 1
+        groups.append([prototype, *(n for n in np.flatnonzero(members).tolist() if n != prototype)])
     return groups
 
 

@@ -1,5 +1,6 @@
 """Which written statements may be shown, and how they are spelled."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from whyso.analysis.tokens import WORD, fold
 from whyso.types import OVERALL, Kind
 
 VERDICTS = (f"{ENTITY} is good", f"{ENTITY} is bad")
+BROKEN_CONTRACTION = re.compile(r"'(?:s|re) (?:is|are)\b| [st] ")  # "soup's is good", "does t fit".
 MAX_CANDIDATES = 300
 """Only the most often written statements are weighed, which keeps the work linear in the number of reviews."""
 
@@ -43,12 +45,12 @@ def candidate_statements(analysis: Analysis) -> list[Candidate]:
 
 def _well_formed(statement: str) -> bool:
     words = statement.split()
-    return len(set(words)) == len(words) >= 2 and ENTITY not in words[1:]
+    return len(set(words)) == len(words) >= 2 and ENTITY not in words[1:] and not BROKEN_CONTRACTION.search(statement)
 
 
 def spelled(statement: str, subject: Subject, sentences: Iterable[str]) -> str:
     """The statement as it is shown, with names ("Instagram", "TV") in the case that the `sentences` give them."""
-    words = subject.name(statement.split()) + (["overall"] if statement in VERDICTS else [])
+    words = subject.name(statement.split()) + (["overall"] if statement in VERDICTS and not subject.noun else [])
     spellings: dict[str, Counter[str]] = {word: Counter({word: 1}) for word in words}
     for sentence in sentences:
         if not (sentence.isupper() or sentence.istitle()):

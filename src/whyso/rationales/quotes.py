@@ -25,21 +25,24 @@ UNSEEMLY = re.compile(f"{CONTACT}|{PROFANITY}", re.IGNORECASE)
 
 
 def choose_quotes(
-    analysis: Analysis, cluster: Cluster, candidates: Indices, affinities: Floats, settings: Settings
+    analysis: Analysis, cluster: Cluster, candidates: Indices, affinities: Floats, quoted: Set[str], settings: Settings
 ) -> list[Mention]:
-    """Up to k mentions from different reviews, best first. `affinities` has eq. 1 for each mention and cluster."""
-    model, claim = analysis.model, analysis.statements[cluster.prototype.statement][None]
-    evidence = model.aligner.odds(analysis.vectors[candidates], claim), analysis.traits[candidates]
-    asserts, details = model.judges.quote(*evidence)[:, 0], model.judges.detail(*evidence)[:, 0]
+    """Up to k mentions from different reviews, best first.
+
+    `affinities` has eq. 1 for each mention and cluster. `quoted` has the clauses that other opinions show already.
+    """
+    model, statement = analysis.model, cluster.prototype.statement
+    odds = model.aligner.odds(analysis.vectors[candidates], analysis.statements[statement][None])
+    asserts, details = (
+        judge(odds, analysis.traits[candidates])[:, 0] for judge in (model.judges.quote, model.judges.detail)
+    )
     mentions = [analysis.mentions[n] for n in candidates]
-    related = relatedness(cluster.affinity[candidates], affinities[candidates]) * asserts
+    related = relatedness(cluster.affinity[candidates], affinities[candidates])
     specific = specificity(mentions, details)
 
-    promise = np.argsort(-related * specific, kind="stable")[: 10 * SHORTLIST].tolist()
-    # Fewer good quotes beat k with a bad one.
-    rows, bags = _distinct(
-        mentions, _presentable(mentions, [n for n in promise if asserts[n] >= model.thresholds.quote])
-    )
+    promise = np.argsort(-related * specific * asserts, kind="stable").tolist()
+    sure = [n for n in promise if asserts[n] >= model.thresholds.quote]  # Fewer good quotes beat k with a bad one.
+    rows, bags = _distinct(mentions, _presentable(mentions, sure[: 10 * SHORTLIST], quoted))
     if not rows:
         return []
     vectors, similarity = analysis.vectors[candidates[rows]], word_similarity(bags)
@@ -55,10 +58,11 @@ def specificity(mentions: list[Mention], details: Floats) -> Floats:
     return np.array([mention.finding.specificity for mention in mentions], np.float32) * details
 
 
-def _presentable(mentions: list[Mention], rows: list[int]) -> list[int]:
-    """Clauses of a readable length, without contact details or profanity. Others only where there is no such one."""
-    fit = [n for n in rows if MIN_WORDS <= len(mentions[n].clause.split()) <= MAX_WORDS] or rows
-    return [n for n in fit if not UNSEEMLY.search(mentions[n].clause)] or fit
+def _presentable(mentions: list[Mention], rows: list[int], quoted: Set[str]) -> list[int]:
+    """New clauses of a readable length, without contact details or profanity. Others only where there is none."""
+    rows = [n for n in rows if not UNSEEMLY.search(mentions[n].clause)] or rows
+    rows = [n for n in rows if MIN_WORDS <= len(mentions[n].clause.split()) <= MAX_WORDS] or rows
+    return [n for n in rows if mentions[n].clause not in quoted] or rows
 
 
 def _distinct(mentions: list[Mention], ranked: list[int]) -> tuple[list[int], list[Set[str]]]:
