@@ -13,7 +13,7 @@ from whyso.analysis.tokens import WORD, fold
 from whyso.types import OVERALL, Kind
 
 VERDICTS = (f"{ENTITY} is good", f"{ENTITY} is bad")
-BROKEN_CONTRACTION = re.compile(r"'(?:s|re) (?:is|are)\b| [st] ")  # "soup's is good", "does t fit".
+BROKEN = re.compile(r"'(?:s|re) (?:is|are)\b| [st] | (?:is|are|the|and) ?$")  # "soup's is good", "does t fit", "@ is".
 MAX_CANDIDATES = 300
 """Only the most often written statements are weighed, which keeps the work linear in the number of reviews."""
 
@@ -45,7 +45,7 @@ def candidate_statements(analysis: Analysis) -> list[Candidate]:
 
 def _well_formed(statement: str) -> bool:
     words = statement.split()
-    return len(set(words)) == len(words) >= 2 and ENTITY not in words[1:] and not BROKEN_CONTRACTION.search(statement)
+    return len(set(words)) == len(words) >= 2 and ENTITY not in words[1:] and not BROKEN.search(statement)
 
 
 def spelled(statement: str, subject: Subject, sentences: Iterable[str]) -> str:

@@ -72,7 +72,8 @@ def _distinct(mentions: list[Mention], ranked: list[int]) -> tuple[list[int], li
     reviews = set()
     for row in ranked:
         if len(rows) < SHORTLIST and mentions[row].review.id not in reviews:
-            bag = {fold(word) for word in WORD.findall(mentions[row].clause) if len(word) > 3}
+            words = set(WORD.findall(fold(mentions[row].clause)))
+            bag = {word for word in words if len(word) > 3} or words
             if all(len(bag & other) ** 2 < REPEAT**2 * len(bag) * len(other) for other in bags):
                 rows.append(row)
                 bags.append(bag)
