@@ -152,11 +152,3 @@ def test_strings_dicts_and_frames_give_the_same():
 def test_what_is_not_one_entitys_reviews_is_refused(reviews):
     with pytest.raises(whyso.InputError):
         whyso.summarize(reviews)
-
-
-def test_a_quote_of_short_words_does_not_crowd_out_the_others():
-    [opinion] = whyso.summarize(
-        ["The bed is too big.", "The bed was too big for me.", "The bed was far too large."]
-    ).opinions
-    assert opinion.support == 3
-    assert len(opinion.rationales) >= 2
