@@ -30,3 +30,7 @@ def test_a_span_holds_whole_words():
 def test_clauses_leave_out_what_joins_them_and_are_never_one_word():
     words = ["well", ",", "it", "works", ",", "but", "the", "lid", "leaks", "."]
     assert [words[a:b] for a, b in clauses(words, [2, 6])] == [words[:4], words[6:]]
+
+
+def test_a_clause_does_not_end_on_its_neighbours_subject():
+    assert clauses(["great", "service", "i", "was", "given"], [3]) == [(0, 5)]

@@ -9,13 +9,15 @@ MIN_WORDS = 2
 # What stands between two clauses and belongs to neither. "So quiet" and "While small, …" need their first word.
 JOINERS = {*",;:-–—&+*•>/", "and", "but", "plus", "however"}
 DANGLING = JOINERS | {"(", "so", "yet", "or", "although", "though", "while", "as", "then"}
+NEVER_LAST = {"i", "we", "they", "the", "an", "my", "our"}
 
 
 def clauses(words: Sequence[str], starts: Sequence[int]) -> list[Range]:
     """The ranges of words between the `starts`, without what joins them. A fragment stays with its neighbour."""
     bounds = [0]
     for start in starts:
-        if min(_length(words[bounds[-1] : start]), _length(words[start:])) >= MIN_WORDS:
+        shortest = min(_length(words[bounds[-1] : start]), _length(words[start:]))
+        if shortest >= MIN_WORDS and words[start - 1] not in NEVER_LAST:
             bounds.append(start)
     return [_trimmed(words, start, end) for start, end in pairwise([*bounds, len(words)])]
 

@@ -30,7 +30,11 @@ def lines(summary: Summary, width: int = 100, colour: bool = False) -> Iterator[
             for quote in opinion.rationales:
                 cited = printable(wording.citation(sources[quote.review_id]))
                 *above, last = textwrap.wrap(
-                    f"“{printable(quote.display)}”", width, initial_indent=" " * 4, subsequent_indent=" " * 5
+                    f"“{printable(quote.display)}”",
+                    width,
+                    initial_indent=" " * 4,
+                    subsequent_indent=" " * 5,
+                    break_on_hyphens=False,
                 )
                 yield from above
                 yield last + ("  " if len(last) + len(cited) + 2 <= width else "\n     ") + styled(cited, DIM)
